@@ -53,21 +53,21 @@ class Sequences(NamedTuple):
     boost: float = 0.2
     """Log odds given to a wrong state in each frame."""
 
-    def shares(self, starts: Ints, scores: Singles) -> tuple[Singles, Singles]:
+    def shares(self, starts: Ints, scores: Singles, hold: int = 1) -> tuple[Singles, Singles]:
         """Each state's share of each frame, in the true sequences and in all.
 
-        `scores` are log likelihoods, (frames, states, stretches). A true sequence may change state
-        a frame earlier or later than the alignment did.
+        `scores` are log likelihoods, (steps, states, stretches), each for `hold` frames. A true
+        sequence may change state a frame earlier or later than the alignment did.
         """
-        times = stretch_times(starts)
-        frame, lane = np.indices(times.shape)
-        likelihoods = np.exp(np.maximum(scores - scores.max(1, keepdims=True), -30))
-        near = frame, self.states[times + np.array([-1, 0, 1])[:, None, None]], lane
-        allowed = np.zeros_like(likelihoods)
-        allowed[near] = likelihoods[near]
-        likelihoods[near] *= np.exp(-self.boost)
+        near = self.states[np.add.outer(stretch_times(starts), [-1, 0, 1])]
         ends = self.states[starts - 1], self.states[starts + STRETCH]
-        return posteriors(self.bigram, allowed, *ends), posteriors(self.bigram, likelihoods, *ends)
+        likelihoods = scores - scores.max(1, keepdims=True)
+        np.exp(np.maximum(likelihoods, np.float32(-30), out=likelihoods), out=likelihoods)
+        likelihoods = likelihoods.repeat(hold, 0)
+        truth = posteriors_among(self.bigram, near, likelihoods, *ends)
+        frame, lane, _ = np.indices(near.shape)
+        likelihoods[frame, near, lane] *= np.exp(-self.boost)
+        return truth, posteriors(self.bigram, likelihoods, *ends)
 
 
 def stretch_times(starts: Ints) -> Ints:
@@ -116,3 +116,59 @@ def posteriors(bigram: StateBigram, likelihoods: Singles, first: Ints, last: Int
         _multiply_and_normalize(rest, likelihoods[time])
         after, rest = rest, after
     return shares
+
+
+@compiled
+def posteriors_among(
+    bigram: StateBigram, near: Ints, likelihoods: Singles, first: Ints, last: Ints
+) -> Singles:
+    """The same if only the few states `near`, (frames, stretches, any), are possible."""
+    frames, lanes, width = near.shape
+    arcs = np.searchsorted(bigram.source, np.arange(likelihoods.shape[1] + 1))
+    shares = np.zeros(likelihoods.shape, np.float32)
+    # Rows 0 and `frames` + 1 are the states before and after the stretch.
+    states, counts = np.empty((frames + 2, width), np.int64), np.ones(frames + 2, np.int64)
+    moves, forward = np.empty((frames + 2, width, width)), np.empty((frames + 2, width))
+    for lane in range(lanes):
+        states[0, 0], states[-1, 0], forward[0, 0] = first[lane], last[lane], 1
+        for row in range(1, frames + 2):
+            if row <= frames:
+                counts[row] = _distinct(near[row - 1, lane], states[row])
+            for new in range(counts[row]):
+                state, forward[row, new] = states[row, new], 0
+                heard = likelihoods[row - 1, state, lane] if row <= frames else 1
+                for old in range(counts[row - 1]):
+                    moves[row, old, new] = heard * _chance(
+                        bigram, arcs, states[row - 1, old], state
+                    )
+                    forward[row, new] += forward[row - 1, old] * moves[row, old, new]
+            total = forward[row, : counts[row]].sum()
+            forward[row] /= total
+            moves[row] /= total
+        backward, before = np.ones(width), np.empty(width)
+        for row in range(frames, 0, -1):
+            for old in range(counts[row]):
+                before[old] = 0
+                for new in range(counts[row + 1]):
+                    before[old] += moves[row + 1, old, new] * backward[new]
+                shares[row - 1, states[row, old], lane] = forward[row, old] * before[old]
+            backward, before = before, backward
+    return shares
+
+
+@compiled
+def _distinct(values: Ints, out: Ints) -> int:
+    count = 0
+    for value in values:
+        if value not in out[:count]:
+            out[count] = value
+            count += 1
+    return count
+
+
+@compiled
+def _chance(bigram: StateBigram, arcs: Ints, source: int, target: int) -> float:
+    for arc in range(arcs[source], arcs[source + 1]):
+        if bigram.target[arc] == target:
+            return float(bigram.chance[arc]) + _LEAK
+    return _LEAK

@@ -71,6 +71,7 @@ def build_blob(model: Model, grammars: Sequence[SymbolNetwork]) -> Blob:
         },
         has_background=model.background is not None,
         rejection={
+            "ending_weight_q12": _int16(4096 * model.rejection.ending_weight),
             "bias_q8": _int16(256 * model.rejection.bias),
             "weights_q12": [_int16(4096 * weight) for weight in model.rejection.weights],
             "usual_lag_q4": [_int16(COST_UNIT * lag) for lag in model.rejection.usual_lags],

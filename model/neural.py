@@ -1,6 +1,6 @@
 """A time-delay network that scores the states of HMMs."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,13 +39,28 @@ class NeuralNet:
     last: Layer
     """From the stream, through a ReLU, to what the states see."""
     scores: Layer
-    """Each state's log likelihood up to a constant, and then the background's."""
+    """Each state's log likelihood up to a constant, and then the background's rows."""
+    background_rows: int = 1
+    """The highest of them predicts the best state's score."""
+
+    @property
+    def state_count(self) -> int:
+        return len(self.scores.biases) - self.background_rows
 
     @property
     def layers(self) -> list[Layer]:
         inner = [layer for block in self.blocks for layer in (block.read, block.add)]
         return [self.first, *inner, self.last, self.scores]
 
+    @property
+    def background(self) -> Layer:
+        return self.scores_of(np.arange(0), True)
+
+    def with_scores(self, states: Layer, background: Layer) -> NeuralNet:
+        weights = np.vstack([states.weights, background.weights])
+        scores = Layer(weights, np.append(states.biases, background.biases))
+        return replace(self, scores=scores, background_rows=len(background.biases))
+
     def scores_of(self, states: NDArray[np.int64], with_background: bool) -> Layer:
-        rows = np.append(states, -1) if with_background else states
+        rows = np.append(states, range(-self.background_rows, 0)) if with_background else states
         return Layer(self.scores.weights[rows], self.scores.biases[rows])

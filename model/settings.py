@@ -80,10 +80,16 @@ class Rejection:
 
     bias: float = 100.0
     weights: tuple[float, ...] = (0.0,) * 6
-    """Of the runtime's evidence values."""
+    """Of the runtime's evidence values but the last."""
     usual_lags: tuple[float, ...] = (0.0, 0.0)
     """Nats that a frame may lie behind the background unnoticed: in a word, and in a pause."""
     clear_speech: float = 0.0
     """Nats a frame by which words lead the pause if they are surely speech; 0 for ink."""
     rich_doubt: float = 0.0
     """Bits that a large speech grammar takes off, as it fits more talk."""
+    ending_weight: float = 0.0
+    """Of the last: the nats by which the result lay behind the best path when the input ended."""
+
+    @property
+    def all_weights(self) -> tuple[float, ...]:
+        return (*self.weights, self.ending_weight)

@@ -67,7 +67,8 @@ def _trees_sound(trees: ContextTrees) -> bool:
 def _net_sound(net: NeuralNet, states: int) -> bool:
     """The runtime checks that the layers fit each other."""
     return bool(
-        len(net.scores.biases) == states + 1
+        net.state_count == states
+        and net.background_rows > 0
         and net.centre.shape == net.spread.shape
         and np.isfinite(net.centre).all()
         and (net.spread > 0).all()

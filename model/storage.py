@@ -17,7 +17,8 @@ from sorigeul.model.files import write_whole
 from sorigeul.model.hmms import Model
 from sorigeul.model.soundness import check_sound
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""An earlier format only lacks fields, whose defaults mean what it meant."""
 _FORMAT_NAME = "sorigeul-model"
 _MOST_UNPACKED_BYTES = 1 << 30
 _PARTS: dict[str, Any] = {
@@ -52,10 +53,11 @@ def load_model(path: Path) -> Model:
             raise ValueError("it is not compressed as NumPy does")
         with np.load(io.BytesIO(data), allow_pickle=False) as arrays:
             metadata = json.loads(arrays["metadata"].tobytes())
-            if (metadata["format"], metadata["version"]) != (_FORMAT_NAME, FORMAT_VERSION):
+            known = range(1, FORMAT_VERSION + 1)
+            if metadata["format"] != _FORMAT_NAME or metadata["version"] not in known:
                 raise ModelError(
                     f"{path}: model format {metadata['version']!r}, "
-                    f"but this release reads format {FORMAT_VERSION}"
+                    f"but this release reads formats up to {FORMAT_VERSION}"
                 )
             return check_sound(_decode(metadata["model"], arrays))
     except ModelError:

@@ -35,7 +35,7 @@ class Blob:
         status = lib.sg_load(self.model, self._memory, len(data))
         if status == lib.SG_ERROR_VERSION:
             found, known = self.header.version, lib.SG_BLOB_VERSION
-            raise StatusError(f"blob format {found}, but this release reads format {known}")
+            raise StatusError(f"blob format {found}, but this release reads formats up to {known}")
         check(status)
         self.sample_rate: int = self.model.sample_rate
         self.arena_size: int = lib.sg_arena_size(self.model)

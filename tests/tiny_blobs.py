@@ -56,7 +56,7 @@ def tiny_model(front_end, symbols="abc", most_gaussians=3, **search):
         tuple(symbols),
         background=mixtures([1]),
         rejection=Rejection(
-            1.0, (0.05, 0.0, 0.0, -0.1, -0.1, -0.01), (1.0, 1.0), 3.0 * is_speech, 1.0
+            1.0, (0.05, 0.0, 0.0, -0.1, -0.1, -0.01), (1.0, 1.0), 3.0 * is_speech, 1.0, -0.05
         ),
         search=SearchSettings(**{"results": 3, "tokens": 24, "threshold": 0.2, **search}),
     )
@@ -97,7 +97,7 @@ def with_tables(model):
     return replace(model, discrete=hmms.DiscreteTables((codebook, codebook), chances))
 
 
-def with_net(model, stride=2, size=16):
+def with_net(model, stride=2, size=16, rows=3):
     rng, width = np.random.default_rng(0), width_of(model.front_end)
 
     def layer(outputs, inputs):
@@ -105,8 +105,10 @@ def with_net(model, stride=2, size=16):
 
     blocks = tuple(Block(n, n == 1, layer(size, 3 * size), layer(size, size)) for n in (1, 2))
     first, last = layer(size, stride * width), layer(size, size)
-    scores = layer(model.state_count + 1, size)
-    net = NeuralNet(stride, np.zeros(width), np.full(width, 300.0), first, blocks, last, scores)
+    scores = layer(model.state_count + rows, size)
+    net = NeuralNet(
+        stride, np.zeros(width), np.full(width, 300.0), first, blocks, last, scores, rows
+    )
     return replace(model, neural=net)
 
 

@@ -152,7 +152,9 @@ def _neural(defaults: Defaults, is_ink: bool, width: int | None) -> Defaults:
         return replace(defaults, net=NetShape(1, width or 48, width or 48, (1, 2, 4), 3))
     # The network's delay must fit in the steady sound that is heard before the front end sleeps.
     audio = replace(defaults.audio, prior_mean=(0,) * 16, awake_ms=560)
-    net = NetShape(2, width or 96, max((width or 96) - 16, 16), (1, 1, 2, 3, 2), 3)
+    width = width or 96
+    inner, spacings = (width - 16, (1, 1, 2, 3, 2)) if width > 32 else (width, (1, 1, 2, 4))
+    net = NetShape(2, width, inner, spacings, 3, width // 2)
     search = replace(defaults.search, transition_scale=1.0)
     defaults = replace(defaults, search=search, rich_doubt=1.0)
     return replace(defaults, audio=audio, net=net, gaussians=2000, tied_states=600)

@@ -214,6 +214,8 @@ class Training:
         rng, schedule = self._rng(8), Schedule(self.defaults.epochs)
         if not self.options.mmi:
             schedule = replace(schedule, sequences_from=1.0)
+        if self.defaults.rates != "none":  # their training would add the rows up
+            shape = replace(shape, background_rows=1)
         net = untrained(shape, self.training.frames, model.state_count, rng)
         with on_this_machine():
             model = teach(model, net, self.training, self.options.noise, schedule, rng, self.kept)

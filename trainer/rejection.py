@@ -39,6 +39,7 @@ _NOISE_BITS = 11.0
 """Of odds, that 64 frames lose with no such lead. Trials cannot teach how common noise is."""
 _NEVER_HELPS = (0, None), (0, None), (None, None), (None, 0), (None, 0)
 """The bounds of the weights: a lead cannot lower the odds, nor a lag raise them."""
+_UNCLEAR = 5  # the evidence value whose weight is set, not learnt
 
 
 class Strictness(NamedTuple):
@@ -86,22 +87,24 @@ def with_rejection(
     leads = [np.median(trials.evidence[kind, 0]) / COST_UNIT for kind in kinds]
     lags = (-float(np.mean(leads)),) * 2
     right = trials.evidence[trials.right == 1]
-    shortfalls = (
-        right[:, -1] / COST_UNIT * 8 / np.exp2(right[:, 2] / 128)
-    )  # as evidence.c scales it
+    # As evidence.c scales it.
+    shortfalls = right[:, _UNCLEAR] / COST_UNIT * 8 / np.exp2(right[:, 2] / 128)
     clear = max(most - float(np.quantile(shortfalls, 1 - _UNCLEAR_SHARE)), least)
     rejection = Rejection(usual_lags=lags, clear_speech=clear)
     trials = _try(replace(model, rejection=rejection), contests)
     counted = (trials.right == 1) | (trials.inside == 0)
     unclear = -np.log(2) * _NOISE_BITS / (COST_UNIT * clear) if clear else 0.0
     values = trials.evidence[counted]
+    # Where an input is one word or sign, its ending tells only how closely it was cut.
+    bounds = [*_NEVER_HELPS, (None if model.loops else 0, 0)]
     bias, weights = _logistic_regression(
-        values[:, :-1], unclear * values[:, -1], trials.right[counted]
+        np.delete(values, _UNCLEAR, 1), unclear * values[:, _UNCLEAR], trials.right[counted], bounds
     )
-    bias, weights = bias - np.log(strictness.outsider_odds), np.append(weights, unclear)
-    bits = tuple((weights / np.log(2)).tolist())
+    bias, weights = bias - np.log(strictness.outsider_odds), np.insert(weights, _UNCLEAR, unclear)
+    *bits, ending = (weights / np.log(2)).tolist()
     doubt = model.rejection.rich_doubt  # set, not learnt: the trials' grammars are small
-    rejection = replace(rejection, bias=float(bias / np.log(2)), weights=bits, rich_doubt=doubt)
+    rejection = replace(rejection, bias=float(bias / np.log(2)), weights=tuple(bits))
+    rejection = replace(rejection, ending_weight=ending, rich_doubt=doubt)
     chances = expit(bias + trials.evidence @ weights)
     share, highest, lowest, _ = strictness
     confidences = (chances * trials.share)[trials.right == 1]
@@ -153,7 +156,9 @@ def _try_grammar(
     return rows
 
 
-def _logistic_regression(values: Floats, offsets: Floats, positive: Ints) -> tuple[float, Floats]:
+def _logistic_regression(
+    values: Floats, offsets: Floats, positive: Ints, bounds: Sequence[tuple[int | None, int | None]]
+) -> tuple[float, Floats]:
     centre, spread = values.mean(0), values.std(0) + 1
     inputs = np.column_stack([np.ones(len(values)), (values - centre) / spread])
     shares = 0.5 / np.bincount(positive)  # both kinds count alike
@@ -164,6 +169,5 @@ def _logistic_regression(values: Floats, offsets: Floats, positive: Ints) -> tup
         value = _RIDGE * weights @ weights / 2 - counts @ log_expit(margins)
         return float(value), _RIDGE * weights - (counts * signs * expit(-margins)) @ inputs
 
-    bounds = [(None, None), *_NEVER_HELPS]
-    found = minimize(loss, np.zeros(inputs.shape[1]), jac=True, bounds=bounds).x
+    found = minimize(loss, np.zeros(inputs.shape[1]), jac=True, bounds=[(None, None), *bounds]).x
     return float(found[0] - found[1:] @ (centre / spread)), found[1:] / spread

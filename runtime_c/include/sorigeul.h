@@ -19,7 +19,7 @@
 extern "C" {
 #endif
 
-#define SG_BLOB_VERSION 1       /* the only blob format that this library reads */
+#define SG_BLOB_VERSION 2       /* the latest blob format; this library reads earlier ones too */
 #define SG_ALIGNMENT 8          /* bytes; of a blob and of an arena */
 #define SG_CONFIDENCE_ONE 32768 /* a confidence or threshold of 1 in Q15 */
 

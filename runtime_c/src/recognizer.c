@@ -95,6 +95,7 @@ void sg_end_input(sg_recognizer *recognizer) {
     recognizer->ranking.count = 0;
     if (path != SG_NO_PATH) {
         search->cost_q4 += sg_path_cost(path);
+        recognizer->evidence.ending_q4 = (int32_t)sg_path_cost(path);
         if (SG_HAS_BACKGROUND && recognizer->header->has_background)
             sg_weigh(&recognizer->evidence, &recognizer->header->rejection, search->cost_q4, 0, 0,
                      false);

@@ -8,8 +8,10 @@ import sorigeul
 from sorigeul import Recognizer
 from sorigeul.catalog import BUILTIN_FOLDER, open_model
 from sorigeul.model.grammar import parse_grammar
+from sorigeul.model.settings import Rejection
 from sorigeul.trainer.data.noises import synthetic_noises
 from sorigeul.trainer.data.outsiders import scribble
+from sorigeul.trainer.tuning import with_search
 
 
 def accepted(recognizer, inputs):
@@ -38,6 +40,19 @@ def test_one_wrong_word_spoils_a_sentence(songs):
     right, wrong = (sing(["do", "re", word, "re", "do"], rng) for word in ("do", "mi"))
     assert recognizer.recognize(right).confidence > 0.9
     assert recognizer.recognize(wrong).text == ""
+
+
+def test_a_sentence_that_breaks_off_loses_by_its_ending():
+    model = with_search(open_model("en"), beam=500.0)
+    model = replace(model, rejection=Rejection(bias=5.0, ending_weight=-0.2))
+    whole, broken = (
+        Recognizer(model, grammar=parse_grammar(jsgf(rule)), threshold=0).recognize(
+            BUILTIN_FOLDER / "synthetic-go.flac"
+        )
+        for rule in ("go", "go east")
+    )
+    assert (whole.text, broken.text) == ("go", "go east")
+    assert broken.confidence < 0.1 < 0.8 < whole.confidence
 
 
 @pytest.mark.parametrize("model", ["commands", "en", "en-tiny", "en-neural"])

@@ -14,11 +14,14 @@ from sorigeul.export.front_end import feature_extractor
 from sorigeul.export.neural import neural_section
 from sorigeul.model.grammar import parse_grammar
 from sorigeul.model.hmms import StateRates
+from sorigeul.model.neural import Layer
 from sorigeul.model.storage import load_model
+from sorigeul.runtime_c.decoder import Decoder
 from sorigeul.runtime_c.features import hidden_features
 from sorigeul.toolchain import TARGETS, run_on_target
 from sorigeul.trainer import reference
 from sorigeul.trainer.errors import TrainingError
+from sorigeul.trainer.neural.background import fitted_background
 from sorigeul.trainer.neural.module import SCORE_SCALE, Module, context_frames, untrained
 from sorigeul.trainer.neural.muon import Muon
 from sorigeul.trainer.neural.shapes import NetShape
@@ -34,6 +37,13 @@ def neural(songs):
     options = {"scorer": "neural", "width": 32, "epochs": 2, "copies": 3, "mixtures": 2, "jobs": 1}
     sorigeul.train(songs / "train.tsv", songs / "neural.npz", **options)
     return songs / "neural.npz"
+
+
+def with_background_rows(model, rows):
+    net = model.neural
+    states = net.scores_of(np.arange(net.state_count), False)
+    background = Layer(net.background.weights[rows], net.background.biases[rows])
+    return replace(model, neural=net.with_scores(states, background))
 
 
 def test_a_network_learns_to_recognize(songs, neural):
@@ -78,7 +88,7 @@ def test_the_streaming_integers_follow_the_floating_network(stride, length):
     expected = SCORE_SCALE * logits[:, 0].repeat(stride, 0)[:length]
 
     (hidden,) = hidden_features(neural_section(net, np.arange(5), True), [frames])
-    assert hidden / 256 @ net.scores.weights.T == pytest.approx(expected, abs=0.03)
+    assert hidden / 256 @ net.scores.weights[:5].T == pytest.approx(expected, abs=0.03)
     assert expected.std() > 0.1
 
 
@@ -87,7 +97,7 @@ def test_the_runtime_scores_as_the_floating_trellis_does(neural, rated):
     rng, model = np.random.default_rng(0), with_search(load_model(neural), beam=400.0)
     if rated:
         rates = rng.integers(40, 100, model.state_count) / 64
-        model = replace(model, state_rates=StateRates(rates))
+        model = replace(with_background_rows(model, [0]), state_rates=StateRates(rates))
     song = sing(["do", "fa", "re"], rng)
     frames, gaps = feature_extractor(model.front_end).of_audio(song), []
     for words in ("do fa re", "do mi re"):
@@ -96,6 +106,36 @@ def test_the_runtime_scores_as_the_floating_trellis_does(neural, rated):
         found = Recognizer(model, grammar=grammar, threshold=0).recognize(song)
         gaps.append(found.score - floating.log_likelihood)
     assert gaps[0] == pytest.approx(gaps[1], abs=3)
+
+
+def test_the_background_is_the_highest_of_its_rows(neural):
+    model, song = load_model(neural), sing(["do", "fa", "re"], np.random.default_rng(0))
+    rows = np.arange(model.neural.background_rows)
+
+    def lead(chosen):
+        recognizer = Recognizer(with_background_rows(model, chosen))
+        decoder = Decoder(recognizer.blob)
+        decoder.decode_features(feature_extractor(model.front_end).of_audio(song))
+        return decoder.evidence()[0]
+
+    assert lead(rows) == lead(rows[::-1]) < min(lead([row]) for row in rows)
+
+
+def test_more_rows_predict_the_best_score_better_and_few_frames_hardly_move_them():
+    rng = np.random.default_rng(0)
+    hidden, unseen = np.maximum(rng.normal(size=(2, 4000, 16)), 0)
+    scores = Layer(rng.normal(size=(40, 16)), rng.normal(size=40))
+
+    def fitted(old, steps=hidden):
+        return fitted_background(scores, old, torch.from_numpy(steps), rng)
+
+    def miss(rows):
+        best, predicted = ((unseen @ a.weights.T + a.biases).max(1) for a in (scores, rows))
+        return np.abs(best - predicted).mean()
+
+    one, many = (fitted(Layer(np.zeros((n, 16)), np.zeros(n))) for n in (1, 8))
+    assert miss(many) < 0.8 * miss(one)
+    assert miss(fitted(replace(many, biases=many.biases + 5), hidden[:60])) < 1.1 * miss(many)
 
 
 def test_a_stream_keeps_its_times_across_utterances(neural):

@@ -60,7 +60,7 @@ class Conditions:
         sound, speed = samples.astype(np.float32), rng.uniform(*_SPEED)
         sound, offset = self._reframed(soxr.resample(sound - sound.mean(), speed, 1, "LQ"), rng)
         if rng.random() < self.hardness / 2:
-            sound = oaconvolve(sound, self._room(rng))[: len(sound)]
+            sound = in_some_room(sound, self.rate, rng)
         sound = _coloured(self._with_noise(sound, rng), rng)
         if self.rate > 8000 and rng.random() < _TELEPHONE_SHARE:
             sound = soxr.resample(soxr.resample(sound, self.rate, 8000), 8000, self.rate)
@@ -78,14 +78,6 @@ class Conditions:
             return np.pad(sound, waits), -int(waits[0])
         return sound, 0
 
-    def _room(self, rng: np.random.Generator) -> Sound:
-        """The direct sound, and dull noise that falls by 60 dB."""
-        length = int(self.rate * rng.uniform(*_REVERBERATION_SECONDS))
-        tail = lfilter([1], [1, -rng.uniform(0, 0.6)], rng.normal(size=length))
-        tail *= np.geomspace(1, 1e-3, length) * (np.arange(length) > self.rate // 400)
-        tail[0] = np.linalg.norm(tail) * _factor(rng.uniform(*_DIRECT_DB))
-        return np.asarray(tail[: 2 * length // 3], np.float32)
-
     def _with_noise(self, sound: Sound, rng: np.random.Generator) -> Sound:
         """Ratios are between the loudest moments, so that a clatter cannot drown a sentence."""
         ratios: Sequence[tuple[int, int]] = [_HISS_DB]
@@ -101,6 +93,16 @@ class Conditions:
     def _loudness(self, sound: Sound) -> float:
         firsts = np.arange(0, len(sound), int(self.rate * _LOUDNESS_SECONDS))
         return float(np.sqrt(np.add.reduceat(sound * sound, firsts).max()))
+
+
+def in_some_room(sound: Sound, rate: int, rng: np.random.Generator) -> Sound:
+    """The room answers with the direct sound, and dull noise that falls by 60 dB."""
+    length = int(rate * rng.uniform(*_REVERBERATION_SECONDS))
+    tail = lfilter([1], [1, -rng.uniform(0, 0.6)], rng.normal(size=length))
+    tail *= np.geomspace(1, 1e-3, length) * (np.arange(length) > rate // 400)
+    tail[0] = np.linalg.norm(tail) * _factor(rng.uniform(*_DIRECT_DB))
+    echoed = oaconvolve(sound, np.asarray(tail[: 2 * length // 3], np.float32))
+    return np.asarray(echoed[: len(sound)], np.float32)
 
 
 def loud_part(sound: Sound, decibels: float, rate: int) -> slice:

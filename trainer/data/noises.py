@@ -19,7 +19,7 @@ def synthetic_noises(rate: int, rng: np.random.Generator) -> list[Sound]:
     """Hums and hisses of many colours, and the knocks of hard things over more of them."""
     noises = []
     for kind in range(2 * _KINDS):
-        noise = _coloured_noise(rate * _SECONDS, rng)
+        noise = coloured_noise(rate * _SECONDS, rng)
         if kind % 2:
             noise = noise * 10 ** rng.uniform(-1.8, -0.7) + _clatter(rate, len(noise), rng)
         noises.append(noise.astype(np.float32))
@@ -36,7 +36,7 @@ def piece_of(noises: Sequence[Sound], length: int, rng: np.random.Generator) -> 
     return np.concatenate([first, *[noise] * laps, noise[:rest]])
 
 
-def _coloured_noise(length: int, rng: np.random.Generator) -> NDArray[np.float64]:
+def coloured_noise(length: int, rng: np.random.Generator) -> NDArray[np.float64]:
     bins = np.arange(length // 2 + 1) / length + 0.002
     bumps = np.interp(np.log(bins), np.linspace(-6, -0.7, 10), rng.normal(0, 0.5, 10))
     spectrum = bins ** rng.uniform(-1.2, 0) * np.exp(bumps + 2j * np.pi * rng.random(len(bins)))

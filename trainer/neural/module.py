@@ -25,15 +25,18 @@ def untrained(shape: NetShape, frames: Frames, states: int, rng: np.random.Gener
         Block(spacing, i < shape.waiting_blocks, layer(inner, 3 * width), layer(width, inner, 0.3))
         for i, spacing in enumerate(shape.spacings)
     )
-    return NeuralNet(
+    net = NeuralNet(
         shape.stride,
         np.rint(mean),
         np.maximum(np.sqrt(variance), LEAST_SPREAD),
         layer(width, shape.stride * len(mean)),
         blocks,
         layer(width, width),
-        layer(states + 1, width, 0.3),
+        layer(states + shape.background_rows, width, 0.3),
+        shape.background_rows,
     )
+    net.scores.weights[states:] = 0
+    return net
 
 
 def context_frames(net: NeuralNet) -> tuple[int, int]:
@@ -46,7 +49,7 @@ class Module(nn.Module):
     def __init__(self, net: NeuralNet) -> None:
         super().__init__()
         self.net, self.rounds_weights = net, False
-        *hidden, scores = net.layers
+        hidden, scores = net.layers[:-1], net.scores_of(np.arange(net.state_count), False)
         layers = [*hidden, Layer(scores.weights / SCORE_SCALE, scores.biases / SCORE_SCALE)]
         self.weights = nn.ParameterList(torch.tensor(a.weights).float() for a in layers)
         self.biases = nn.ParameterList(torch.tensor(a.biases).float() for a in layers)
@@ -55,15 +58,20 @@ class Module(nn.Module):
 
     def forward(self, frames: Tensor) -> Tensor:
         """From (steps, chunks, stride, features) to logits for the steps that have context."""
+        return self._layer(-1, self.hidden(frames))
+
+    def hidden(self, frames: Tensor) -> Tensor:
+        """What the states see."""
         stream = self._layer(0, ((frames - self.centre) / self.spread).flatten(2))
         for number, block in enumerate(self.net.blocks):
             gap = block.spacing
             taps = stream[: -2 * gap], stream[gap:-gap], stream[2 * gap :]
             inner = self._layer(1 + 2 * number, torch.cat(taps, 2)).relu()
             stream = taps[1 if block.waits else 2] + self._layer(2 + 2 * number, inner)
-        return self._layer(-1, self._layer(-2, stream).relu())
+        return self._layer(-2, stream).relu()
 
     def trained(self) -> NeuralNet:
+        """With the background that it had before."""
         first, *inner, last, scores = (
             Layer(*(part.detach().cpu().double().numpy() for part in (_rounded(weights), biases)))
             for weights, biases in zip(self.weights, self.biases, strict=True)
@@ -73,7 +81,8 @@ class Module(nn.Module):
             for block, read, add in zip(self.net.blocks, inner[::2], inner[1::2], strict=True)
         )
         scores = Layer(SCORE_SCALE * scores.weights, SCORE_SCALE * scores.biases)
-        return replace(self.net, first=first, blocks=blocks, last=last, scores=scores)
+        net = replace(self.net, first=first, blocks=blocks, last=last)
+        return net.with_scores(scores, self.net.background)
 
     def _layer(self, number: int, inputs: Tensor) -> Tensor:
         weights = self.weights[number]

@@ -16,6 +16,7 @@ class NetShape:
     spacings: tuple[int, ...]
     waiting_blocks: int
     """So many of the first blocks look ahead."""
+    background_rows: int = 1
 
 
 def require_torch() -> None:

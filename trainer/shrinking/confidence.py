@@ -29,5 +29,7 @@ def with_matched_rejection(
         return replace(small, rejection=replace(old, usual_lags=lags, bias=old.bias + share * bias))
 
     after = evidence_of(moved(1, 0))
-    wanted, reached = (np.quantile(own @ old.weights, _QUANTILE) for own in (full_evidence, after))
+    wanted, reached = (
+        np.quantile(own @ old.all_weights, _QUANTILE) for own in (full_evidence, after)
+    )
     return moved(trust, float(wanted - reached))

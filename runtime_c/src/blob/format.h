@@ -43,16 +43,17 @@ typedef struct {
     uint16_t confidence_scale_q16; /* bits of odds for each 1/16 nat between two results */
     uint16_t threshold_q15;
     uint16_t frame_share_q8; /* of the frames, that are searched; 1 to 256 */
-    uint32_t gaussians;      /* past so many in a frame, a state takes only its first */
+    uint16_t gaussians;      /* past so many in a frame, a state takes only its first */
 } sg_search_settings;
 
-#define SG_EVIDENCE_VALUES 6
+#define SG_EVIDENCE_VALUES 7
 
 /* The bits of odds that an input is in the grammar are the bias plus the weighted values of
  * search/evidence.c. */
 typedef struct {
+    int16_t ending_weight_q12; /* of the last value; 0 in format 1 */
     int16_t bias_q8;
-    int16_t weights_q12[SG_EVIDENCE_VALUES];
+    int16_t weights_q12[SG_EVIDENCE_VALUES - 1];
     int16_t usual_lag_q4[2]; /* behind the background in a frame: of a word, and of a pause */
     uint8_t clear_speech_q4; /* a mean lead over the pause that leaves no doubt */
     uint8_t rich_doubt_q4;   /* bits that a large grammar takes off, as it fits more talk */

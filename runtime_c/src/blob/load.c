@@ -42,7 +42,7 @@ sg_status sg_load(sg_model *model, const void *blob, size_t size) {
     const sg_header *header = blob;
     if (size < offsetof(sg_header, checksum) || header->magic != SG_MAGIC)
         return SG_ERROR_NOT_A_BLOB;
-    if (header->version != SG_BLOB_VERSION)
+    if (!header->version || header->version > SG_BLOB_VERSION)
         return SG_ERROR_VERSION;
     if (size < sizeof *header || size < header->size)
         return SG_ERROR_TRUNCATED;

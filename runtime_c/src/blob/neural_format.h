@@ -11,6 +11,7 @@
 #define SG_MAX_BLOCKS 12
 #define SG_MAX_SPACING 8
 #define SG_MAX_STRIDE 4
+#define SG_MAX_BACKGROUND_ROWS 128
 
 /* output = (bias + weights . inputs) >> shift. The weights are a matrix as in format.h, except for
  * `costs`, whose rows are read one by one: in each group of such a row, bytes 2i and 2i + 1 are the
@@ -37,7 +38,8 @@ typedef struct {
     sg_span blocks; /* sg_block */
     sg_layer first; /* from a step's frames to the stream */
     sg_layer last;  /* from the stream to what the states see */
-    sg_layer costs; /* from that to each state's cost, Q4 */
+    sg_layer costs; /* from that to each state's cost, Q4; the least of any further rows is the
+                       background's */
 } sg_neural_section;
 
 #endif

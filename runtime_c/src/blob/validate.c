@@ -168,7 +168,7 @@ static bool hmms_valid(const sg_hmm_section *hmms, uint32_t size) {
 
 static bool search_valid(const sg_search_settings *search) {
     return within(search->beam_q4, 1, SG_MAX_COST) && search->tokens && search->exits &&
-           within(search->frame_share_q8, 1, 256) && search->gaussians <= MAX_INDEX &&
+           within(search->frame_share_q8, 1, 256) &&
            within(search->history, 2u * search->exits + 1, SG_MAX_HISTORY) &&
            within(search->results, 1, SG_MAX_RESULTS) && search->threshold_q15 <= SG_CONFIDENCE_ONE;
 }

@@ -4,7 +4,8 @@ static bool layer_valid(const sg_neural_section *net, uint32_t size, const sg_la
                         uint32_t inputs, uint32_t outputs) {
     if (layer->inputs != inputs || inputs % SG_WEIGHT_GROUP ||
         !within(inputs, 1, SG_MAX_LAYER_INPUTS) || layer->shift > 30 ||
-        layer->biases.count != outputs || !within(outputs, 1, SG_MAX_STATES + 1) ||
+        layer->biases.count != outputs ||
+        !within(outputs, 1, SG_MAX_STATES + SG_MAX_BACKGROUND_ROWS) ||
         layer->weights.count != inputs * outputs || !fits(layer->biases, 4, size) ||
         !fits(layer->weights, 1, size))
         return false;
@@ -33,7 +34,9 @@ bool sg_neural_valid(const sg_neural_section *net, uint32_t size, uint32_t featu
             !layer_valid(net, size, &block->read, 3 * width, block->add.inputs) ||
             !layer_valid(net, size, &block->add, block->add.inputs, width))
             return false;
-    return layer_valid(net, size, &net->first, net->first.inputs, width) &&
+    const uint32_t rows = net->costs.biases.count;
+    return within(rows, states, states - 1 + SG_MAX_BACKGROUND_ROWS) &&
+           layer_valid(net, size, &net->first, net->first.inputs, width) &&
            layer_valid(net, size, &net->last, width, net->costs.inputs) &&
-           layer_valid(net, size, &net->costs, net->costs.inputs, states);
+           layer_valid(net, size, &net->costs, net->costs.inputs, rows);
 }

@@ -119,3 +119,12 @@ SG_HOT uint32_t sg_neural_cost_q4(const sg_neural *net, unsigned state) {
                         sg_dot(weights + state * layer->inputs, net->hidden, layer->inputs);
     return (uint32_t)sg_clamp(sum >> layer->shift, 0, SG_MAX_COST);
 }
+
+uint32_t sg_neural_background_q4(const sg_neural *net, unsigned states) {
+    uint32_t least_q4 = SG_MAX_COST;
+    for (unsigned row = states; row < net->section->costs.biases.count; row++) {
+        const uint32_t cost_q4 = sg_neural_cost_q4(net, row);
+        least_q4 = cost_q4 < least_q4 ? cost_q4 : least_q4;
+    }
+    return least_q4;
+}

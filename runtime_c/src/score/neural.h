@@ -33,5 +33,6 @@ unsigned sg_neural_take(sg_neural *net, const int16_t *features);
 
 /* From 0 to SG_MAX_COST. */
 uint32_t sg_neural_cost_q4(const sg_neural *net, unsigned state);
+uint32_t sg_neural_background_q4(const sg_neural *net, unsigned states);
 
 #endif

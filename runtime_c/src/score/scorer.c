@@ -53,7 +53,8 @@ void sg_scorer_init(sg_scorer *scorer, const sg_header *header, sg_arena *arena)
 
 static uint32_t plain_cost_q4(sg_scorer *scorer, unsigned state) {
     if (SG_HAS_NEURAL && scorer->net)
-        return sg_neural_cost_q4(scorer->net, state);
+        return state < scorer->states ? sg_neural_cost_q4(scorer->net, state)
+                                      : sg_neural_background_q4(scorer->net, state);
     if (SG_HAS_GAUSSIAN && (!SG_HAS_DISCRETE || scorer->gaussians))
         return sg_mixture_cost_q4(&scorer->mixtures, state);
     const unsigned row = state * 2 * SG_CODES;

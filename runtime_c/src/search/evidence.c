@@ -44,6 +44,7 @@ void sg_evidence_values(const sg_evidence *evidence, const sg_rejection *rejecti
     const int32_t unclear_q4 =
         sg_clamp(rejection->clear_speech_q4 - speech_q4, 0, 2 * SG_MOST_SPEECH_Q4);
     values[5] = sg_min(unclear_q4 * root_q8 >> 11, SG_MAX_COST);
+    values[6] = evidence->ending_q4 >> 4;
 }
 
 uint32_t sg_in_grammar_q15(const sg_evidence *evidence, const sg_rejection *rejection,
@@ -54,7 +55,9 @@ uint32_t sg_in_grammar_q15(const sg_evidence *evidence, const sg_rejection *reje
     if (SG_HAS_AUDIO) /* none of it up to 64 arcs, and all from 256 */
         bits_q12 -= rejection->rich_doubt_q4 * sg_clamp(sg_log2_q8(arcs) - 6 * 256, 0, 512) / 2;
     sg_evidence_values(evidence, rejection, values);
-    for (unsigned i = 0; i < SG_EVIDENCE_VALUES; i++) /* six times 13 bits times 15 */
+    bits_q12 +=
+        values[SG_EVIDENCE_VALUES - 1] * rejection->ending_weight_q12; /* 12 bits times 15 */
+    for (unsigned i = 0; i < SG_EVIDENCE_VALUES - 1; i++) /* six times 13 bits times 15 */
         bits_q12 += values[i] * rejection->weights_q12[i];
     const uint32_t lesser_odds_q15 = sg_half_power_q15((uint32_t)sg_abs(bits_q12) >> 4);
     const uint32_t greater_q15 = (1u << 30) / (SG_CONFIDENCE_ONE + lesser_odds_q15);

@@ -2,7 +2,8 @@
  *
  * In each frame the best path is compared with the background, a model of any sound or ink. A path
  * that is forced through the wrong words falls behind it, over all or for a stretch. In a noise
- * all states fit about alike, so there it is told by how little its words gain over the pause. */
+ * all states fit about alike, so there it is told by how little its words gain over the pause.
+ * And talk that keeps up with the start of some sentence seldom ends where that does. */
 #ifndef SG_EVIDENCE_H
 #define SG_EVIDENCE_H
 
@@ -18,6 +19,7 @@ typedef struct {
     int32_t speech_q4; /* their lead over the pause */
     int32_t lag_q4[2]; /* behind it since the path was last ahead: in words, and in pauses */
     int32_t worst_lag_q4[2];
+    int32_t ending_q4; /* how far the result lay behind the best path when the input ended */
 } sg_evidence;
 
 /* Counts what the best path has cost since the last call, against `background_q4` for `frames`. */
@@ -30,7 +32,7 @@ static SG_INLINE void sg_weigh_speech(sg_evidence *evidence, int64_t cost_q4, in
     evidence->speech_q4 += sg_clamp(lead_q4, -SG_MOST_SPEECH_Q4, SG_MOST_SPEECH_Q4);
 }
 
-/* The values that `sg_rejection.weights_q12` weigh, each within 2^13. */
+/* The values that `sg_rejection` weighs, each within 2^13. */
 void sg_evidence_values(const sg_evidence *evidence, const sg_rejection *rejection,
                         int32_t values[SG_EVIDENCE_VALUES]);
 

@@ -1,7 +1,7 @@
 """The built-in English models: python recipes/english.py NAME CORPORA LARGE
 
 LARGE holds LibriSpeech, speechocean762, AudioMNIST and ESC-10, each in a folder of that name.
-Build en-neural first, as it cuts the phrases that the others are trained on.
+Build en-neural first, as it finds the word times in what the others are trained on.
 """
 
 import argparse
@@ -11,14 +11,16 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
-from english_data import DIGITS, Split, recorded, short_inputs
+from english_data import DIGITS, Split, books, cut_digits, joined, phrases, recorded, spoken_digits
+from english_noises import scenes
 from joblib import parallel_config
 from shipping import credits_for, destination, save_compactly
 
 import sorigeul
 from sorigeul.catalog import open_model
-from sorigeul.corpus import find_audio
+from sorigeul.corpus import Sample, find_audio
 from sorigeul.model.hmms import Model
+from sorigeul.model.settings import Rejection
 from sorigeul.trainer.adaptation import examples_for
 from sorigeul.trainer.defaults import DEFAULTS
 from sorigeul.trainer.options import TrainingOptions
@@ -28,12 +30,27 @@ lazy from sorigeul.trainer.neural.learning import Schedule, teach
 
 OPTIONS: dict[str, dict[str, Any]] = {
     "en": {"gaussians": 3400, "tied_states": 700, "copies": 2},
-    "en-tiny": {"gaussians": 560, "tied_states": 300, "dimensions": 24, "copies": 1},
+    "en-tiny": {
+        "scorer": "neural",
+        "width": 32,
+        "tied_states": 300,
+        "gaussians": 1200,
+        "copies": 0,
+        "epochs": 5,
+    },
     "en-neural": {"scorer": "neural", "copies": 1, "epochs": 11},
 }
-TINY_TOKENS = 560  # leaves room for the stack in 16 KB
+SEARCH: dict[str, dict[str, Any]] = {
+    "en": {"transition_scale": 2.0},
+    "en-tiny": {"transition_scale": 2.0, "tokens": 480},  # leaves room for the stack in 16 KB
+    "en-neural": {"transition_scale": 2.0},
+}
+OUTSIDER_ODDS = {"en": 6.0, "en-tiny": 10.0, "en-neural": 6.0}
+"""At which about a tenth of held-out short phrases pass for one of sixteen others."""
+RICH_DOUBTS = {"en": 1.0, "en-tiny": 0.0, "en-neural": 0.0}
+"""The fewest bits at which under 3% of such phrases pass for a sentence of a large grammar."""
 WORDS = [*DIGITS, "yes", "no", "on", "off", "up", "down", "left", "right", "stop", "go"]
-SETS = ("librispeech", "speechocean", "audiomnist", "commands", "an4", "noise", "esc", "cmudict")
+SETS = ("librispeech", "speechocean", "commands", "an4", "noise", "esc", "cmudict")
 
 
 def trained(name: str, data: Split, noise: list[Path]) -> Model:
@@ -41,26 +58,39 @@ def trained(name: str, data: Split, noise: list[Path]) -> Model:
     return replace(model, vocabulary=tuple(sorted(WORDS)))
 
 
-def taught_further(model: Model, data: Split, noise: list[Path]) -> Model:
-    rng, schedule = np.random.default_rng(1), Schedule(5, rate=0.003, sequences_from=0.6)
+def taught_further(model: Model, data: Split, noise: list[Path], schedule: Schedule) -> Model:
+    rng = np.random.default_rng(schedule.epochs)
     examples = examples_for(model, data.train, TrainingOptions(copies=0), rng)
     assert model.neural
-    model = teach(model, model.neural, examples, noise, schedule, rng)
-    known = examples_for(model, data.dev, TrainingOptions(copies=1, noise=noise), rng)
-    return with_rejection(model, known, noise, DEFAULTS["english"].strictness, rng)
+    return teach(model, model.neural, examples, noise, schedule, rng)
+
+
+def finished(name: str, model: Model, dev: list[Sample], noise: list[Path]) -> Model:
+    rng = np.random.default_rng(1)
+    model = with_search(model, **SEARCH[name])
+    model = replace(model, rejection=Rejection(rich_doubt=RICH_DOUBTS[name]))
+    known = examples_for(model, dev, TrainingOptions(copies=1, noise=noise), rng)
+    strictness = DEFAULTS["english"].strictness._replace(outsider_odds=OUTSIDER_ODDS[name])
+    model = with_rejection(model, known, noise, strictness, rng)
+    return replace(model, notes=credits_for(*SETS, *["audiomnist"] * (name == "en-neural")))
 
 
 def built(name: str, corpora: Path, large: Path, scratch: Path) -> Model:
     noise = [*find_audio(corpora / "noise" / "train"), *find_audio(large / "ESC-10")]
-    is_neural = name == "en-neural"
-    data = recorded(corpora, large, ["train", "test"] if is_neural else ["train"])
-    aligner = trained(name, data, noise) if is_neural else open_model("en-neural")
-    assert isinstance(aligner, Model)
-    short = short_inputs(aligner, large, scratch)
-    data = Split(data.train + short.train, data.dev + short.dev)
-    model = taught_further(aligner, data, noise) if is_neural else trained(name, data, noise)
-    model = replace(model, notes=credits_for(*SETS))
-    return with_search(model, tokens=TINY_TOKENS) if name == "en-tiny" else model
+    more_noise = noise + scenes(noise, [Path(str(s.source)) for s in books(large).train], scratch)
+    if name == "en-neural":
+        data = recorded(corpora, large, ["train", "test"])
+        model = trained(name, data, noise)
+        data = joined(data, spoken_digits(large, scratch), phrases(model, large, scratch))
+        model = taught_further(model, data, noise, Schedule(5, 0.003, sequences_from=0.6))
+        model = taught_further(model, data, more_noise, Schedule(6, 0.0025, sequences_from=0.5))
+    else:
+        aligner = open_model("en-neural")
+        assert isinstance(aligner, Model)
+        short = phrases(aligner, large, scratch), cut_digits(aligner, corpora, large, scratch)
+        data = joined(recorded(corpora, large, ["train"]), *short)
+        model = trained(name, data, more_noise)
+    return finished(name, model, data.dev, more_noise)
 
 
 if __name__ == "__main__":

@@ -26,8 +26,7 @@ LIBRISPEECH = ("train-clean-5", "dev-clean", "test-clean", "test-other")
 AN4_REPEATS = 3  # it has the letters and numbers that books lack
 DIGITS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 DIGIT_TAKES = 8  # of AudioMNIST's 50; more would teach that a short word is a digit
-PHRASE_WORDS, MOST_ALIKE, MOST_PHRASES = (1, 1, 2, 1, 3), 3, 14_000
-LEAST_PHRASE_SECONDS = 0.45  # shorter ones are slurred
+MOST_CUTS = 14_000
 TRIMMED_SHARE, TRIM_DB = 0.5, (20, 35)
 TELEPHONE_SHARE = 0.3
 
@@ -35,6 +34,19 @@ TELEPHONE_SHARE = 0.3
 class Split(NamedTuple):
     train: list[Sample]
     dev: list[Sample]
+
+
+class Cuts(NamedTuple):
+    words: tuple[int, ...]
+    most_alike: int
+    least_seconds: float
+    """Shorter ones are slurred."""
+    vocabulary: Sequence[str] | None = None
+
+
+type Sounds = list[tuple[Sample, NDArray[np.int16]]]
+
+PHRASES, CUT_DIGITS = Cuts((1, 1, 2, 1, 3), 3, 0.45), Cuts((1,), 400, 0.25, DIGITS)
 
 
 def books(large: Path) -> Split:
@@ -52,21 +64,35 @@ def recorded(corpora: Path, large: Path, ocean_parts: Sequence[str]) -> Split:
     return Split(train, dev + read_samples(corpora / "an4" / "dev.tsv"))
 
 
-def short_inputs(aligner: Model, large: Path, folder: Path) -> Split:
-    """Digits, and phrases cut from the books, as new files in `folder`.
+def phrases(aligner: Model, large: Path, folder: Path) -> Split:
+    """Cut from the books, as new files in `folder`.
 
     A command is over before the front end has learnt the voice and the noise. Whole sentences show
     that only in their first word.
     """
     rng = np.random.default_rng(0)
-    digits = _by_speaker(_digits(large), 10)
-    parts = Split([], [])
-    for part, spoken, read, name in zip(parts, digits, books(large), Split._fields, strict=True):
-        sounds = [(sample, read_audio(str(sample.source), RATE)) for sample in spoken]
-        for number, (sample, sound) in enumerate(sounds + _phrases(aligner, read, rng)):
-            path = _stored(sound, folder / f"{name}-{number}.wav", rng)
-            part.append(replace(sample, id=path.stem, source=path))
-    return Split(parts.train, parts.dev[::3])
+    train, dev = (_cut(aligner, read[::2], PHRASES, rng) for read in books(large))
+    return _stored(train, dev[::3], folder / "phrases", rng)
+
+
+def cut_digits(aligner: Model, corpora: Path, large: Path, folder: Path) -> Split:
+    """The same from the sets whose speakers count."""
+    rng, ocean = np.random.default_rng(0), read_samples(large / "speechocean762" / "train")
+    train, dev = (read_samples(corpora / "an4" / f"{part}.tsv") for part in Split._fields)
+    train, dev = (_cut(aligner, some, CUT_DIGITS, rng) for some in (train + ocean, dev))
+    return _stored(AN4_REPEATS * train, dev, folder / "digits", rng)
+
+
+def spoken_digits(large: Path, folder: Path) -> Split:
+    train, dev = (
+        [(sample, read_audio(str(sample.source), RATE)) for sample in part]
+        for part in _by_speaker(_digits(large), 10)
+    )
+    return _stored(train, dev[::3], folder / "digits", np.random.default_rng(0))
+
+
+def joined(*splits: Split) -> Split:
+    return Split(*([*part for part in parts] for parts in zip(*splits, strict=True)))
 
 
 def _by_speaker(samples: Sequence[Sample], one_in: int) -> Split:
@@ -87,17 +113,19 @@ def _digits(large: Path) -> list[Sample]:
     return found
 
 
-def _phrases(
-    aligner: Model, sentences: Sequence[Sample], rng: np.random.Generator
-) -> list[tuple[Sample, NDArray[np.int16]]]:
+def _cut(
+    aligner: Model, sentences: Sequence[Sample], cuts: Cuts, rng: np.random.Generator
+) -> Sounds:
     settings = aligner.front_end
     assert isinstance(settings, AudioSettings)
-    sentences, hop = sentences[::2], RATE * settings.hop_ms // 1000
+    hop = RATE * settings.hop_ms // 1000
     examples = examples_for(aligner, sentences, TrainingOptions(copies=0), rng)
     examples = with_every_frame(examples, settings)
-    cut = cut_phrases(aligner, Transcripts(), examples, PHRASE_WORDS, MOST_ALIKE, None)
-    cut = cut.pick(np.flatnonzero(cut.length * hop >= LEAST_PHRASE_SECONDS * RATE))
-    cut, found = cut.at_most(MOST_PHRASES), []
+    cut = cut_phrases(
+        aligner, Transcripts(), examples, cuts.words, cuts.most_alike, cuts.vocabulary
+    )
+    cut = cut.pick(np.flatnonzero(cut.length * hop >= cuts.least_seconds * RATE))
+    cut, found = cut.at_most(MOST_CUTS), []
     sources = np.searchsorted(examples.first, cut.first, "right") - 1
     for source in np.unique(sources):
         sample = sentences[source]
@@ -109,10 +137,15 @@ def _phrases(
     return found
 
 
-def _stored(sound: NDArray[np.int16], path: Path, rng: np.random.Generator) -> Path:
+def _stored(train: Sounds, dev: Sounds, folder: Path, rng: np.random.Generator) -> Split:
     """Some as a button or a telephone would leave them."""
-    if rng.random() < TRIMMED_SHARE:
-        sound = sound[loud_part(sound.astype(np.float32), rng.uniform(*TRIM_DB), RATE)]
-    rate = RATE // 2 if rng.random() < TELEPHONE_SHARE else RATE
-    soundfile.write(path, soxr.resample(sound, RATE, rate), rate)
-    return path
+    folder.mkdir()
+    samples = []
+    for number, (sample, sound) in enumerate(train + dev):
+        loud = loud_part(sound.astype(np.float32), rng.uniform(*TRIM_DB), RATE)
+        kept = sound[loud] if rng.random() < TRIMMED_SHARE else sound
+        rate = RATE // 2 if rng.random() < TELEPHONE_SHARE else RATE
+        path = folder / f"{folder.name}-{number}.wav"
+        soundfile.write(path, soxr.resample(kept, RATE, rate), rate)
+        samples.append(replace(sample, id=path.stem, source=path))
+    return Split(samples[: len(train)], samples[len(train) :])

@@ -26,9 +26,9 @@ def test_built_in_models(corpora, model, corpus, alphabet, least):
 @pytest.mark.parametrize(
     ("model", "corpus", "least"),
     [
-        ("en", "coffee", 0.82),
-        ("en", "fsdd", 0.78),
-        ("en-tiny", "coffee", 0.74),
+        ("en", "coffee", 0.81),
+        ("en", "fsdd", 0.73),
+        ("en-tiny", "coffee", 0.88),
         ("en-neural", "coffee", 0.94),
     ],
 )

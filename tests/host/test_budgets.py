@@ -133,9 +133,9 @@ def test_a_bundle_shrinks_both_its_models(songs, shapes):
 
 def test_word_lists_follow_the_tied_states():
     grammar = parse_grammar(jsgf("<word>;\n<word> = <VOID>"), lists={"word": 4})
-    full = build("en-tiny", grammar=grammar)
-    flash = footprint(full, "cortex-m4").flash_bytes - len(full.data) * 2 // 3
-    found = sorigeul.fit("en-tiny", target="cortex-m4", flash=flash, grammar=grammar)
+    full = build("en", grammar=grammar)
+    flash = footprint(full, "cortex-m4").flash_bytes - len(full.data) * 9 // 10
+    found = sorigeul.fit("en", target="cortex-m4", flash=flash, grammar=grammar)
     assert "states" in found.changes[0]
     recognizer = sorigeul.Recognizer(found.blob, threshold=0)
     recognizer.fill("word", {"go": "G OW", "right": "R AY T", "yes": "Y EH S", "up": "AH P"})

@@ -78,8 +78,8 @@ def phrases(aligner: Model, large: Path, folder: Path) -> Split:
 def cut_digits(aligner: Model, corpora: Path, large: Path, folder: Path) -> Split:
     """The same from the sets whose speakers count."""
     rng, ocean = np.random.default_rng(0), read_samples(large / "speechocean762" / "train")
-    train, dev = (read_samples(corpora / "an4" / f"{part}.tsv") for part in Split._fields)
-    train, dev = (_cut(aligner, some, CUT_DIGITS, rng) for some in (train + ocean, dev))
+    an4 = Split(*(read_samples(corpora / "an4" / f"{part}.tsv") for part in Split._fields))
+    train, dev = (_cut(aligner, some, CUT_DIGITS, rng) for some in (an4.train + ocean, an4.dev))
     return _stored(AN4_REPEATS * train, dev, folder / "digits", rng)
 
 

@@ -54,7 +54,7 @@ class _Composer:
         kinds += [self._squeak, self._rattle]
         for _ in range(int(SCENE_SECONDS * self._between(*EVENTS_A_SECOND))):
             event = _at_level(kinds[rng.integers(len(kinds))](), rng.uniform(*EVENT_DB))
-            _add(scene, event, rng.integers(length))
+            _add(scene, event, int(rng.integers(length)))
         return in_some_room(scene, RATE, rng) if rng.random() < ROOM_SHARE else scene
 
     def _knock(self) -> Wave:

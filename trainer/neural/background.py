@@ -16,7 +16,7 @@ def fitted_background(scores: Layer, old: Layer, hidden: Tensor, rng: np.random.
     states = torch.tensor(np.column_stack([scores.weights, scores.biases])).float()
     rows = torch.tensor(np.column_stack([old.weights, old.biases])).float()
     inputs = torch.nn.functional.pad(hidden.float(), (0, 1), value=1)
-    parts = [(some @ states.T).max(1) for some in inputs.split(_STEPS_AT_ONCE)]
+    parts = [(some @ states.T).max(1) for some in torch.split(inputs, _STEPS_AT_ONCE)]
     best, winners = map(torch.cat, zip(*parts, strict=True))
     steps = min(len(inputs) // 64 + 1, _MOST_STEPS)
     rate = _RATE * steps / _MOST_STEPS
@@ -33,7 +33,7 @@ def fitted_background(scores: Layer, old: Layer, hidden: Tensor, rng: np.random.
     for step in range(steps):
         batch = torch.from_numpy(rng.integers(len(inputs), size=_BATCH))
         predicted = (inputs[batch] @ rows.T).amax(1)
-        torch.nn.functional.smooth_l1_loss(predicted, best[batch]).backward()
+        torch.autograd.backward(torch.nn.functional.smooth_l1_loss(predicted, best[batch]))
         optimizer.param_groups[0]["lr"] = rate * (1 - step / steps)
         optimizer.step()
         optimizer.zero_grad()

@@ -6,7 +6,7 @@ import pytest
 import soundfile
 from elftools.elf.constants import P_FLAGS
 from elftools.elf.elffile import ELFFile
-from following import ROOT, as_printed, blocks, need, printed_ram, printed_results, shell
+from following import as_printed, blocks, need, printed_ram, printed_results, shell
 from synthetic import jsgf, sing
 
 import sorigeul
@@ -93,9 +93,10 @@ def test_the_organizer_takes_speech_and_hangul_in_64_kb(tmp_path_factory):
     said, written = folder / "said.wav", folder / "written.json"
     soundfile.write(said, *soundfile.read(BUILTIN_FOLDER / "synthetic-go.flac", dtype="int16"))
     write_in_boxes(written, "연락처")
+    grammar = folder / "agenda.jsgf"  # no built-in recording has one of its words
+    grammar.write_text(grammar.read_text().replace("(contacts |", "(contacts | go |"))
     printed = follow_readme(folder)
 
-    grammar = ROOT / "examples" / "firmware" / "organizer" / "agenda.jsgf"
     host = sorigeul.Recognizer("en", ink="hangul", grammar=grammar)
     assert printed_results(printed) == [
         as_printed("said", host.recognize(said)),

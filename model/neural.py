@@ -53,6 +53,10 @@ class NeuralNet:
         return [self.first, *inner, self.last, self.scores]
 
     @property
+    def state_scores(self) -> Layer:
+        return self.scores_of(np.arange(self.state_count), False)
+
+    @property
     def background(self) -> Layer:
         return self.scores_of(np.arange(0), True)
 

@@ -26,7 +26,7 @@ def test_built_in_models(corpora, model, corpus, alphabet, least):
 @pytest.mark.parametrize(
     ("model", "corpus", "least"),
     [
-        ("en", "coffee", 0.81),
+        ("en", "coffee", 0.82),
         ("en", "fsdd", 0.73),
         ("en-tiny", "coffee", 0.88),
         ("en-neural", "coffee", 0.94),

@@ -102,9 +102,13 @@ def with_rejection(
     )
     bias, weights = bias - np.log(strictness.outsider_odds), np.insert(weights, _UNCLEAR, unclear)
     *bits, ending = (weights / np.log(2)).tolist()
-    doubt = model.rejection.rich_doubt  # set, not learnt: the trials' grammars are small
-    rejection = replace(rejection, bias=float(bias / np.log(2)), weights=tuple(bits))
-    rejection = replace(rejection, ending_weight=ending, rich_doubt=doubt)
+    rejection = replace(
+        rejection,
+        bias=float(bias / np.log(2)),
+        weights=tuple(bits),
+        ending_weight=ending,
+        rich_doubt=model.rejection.rich_doubt,  # set, not learnt: the trials' grammars are small
+    )
     chances = expit(bias + trials.evidence @ weights)
     share, highest, lowest, _ = strictness
     confidences = (chances * trials.share)[trials.right == 1]

@@ -41,9 +41,8 @@ def neural(songs):
 
 def with_background_rows(model, rows):
     net = model.neural
-    states = net.scores_of(np.arange(net.state_count), False)
     background = Layer(net.background.weights[rows], net.background.biases[rows])
-    return replace(model, neural=net.with_scores(states, background))
+    return replace(model, neural=net.with_scores(net.state_scores, background))
 
 
 def test_a_network_learns_to_recognize(songs, neural):

@@ -81,6 +81,11 @@ def teach(
     return replace(model, neural=net.with_scores(scores, background))
 
 
+def _even_starts(lesson: Lesson, batches: int) -> Ints:
+    """Of the chunks of so many batches."""
+    return np.linspace(0, len(lesson.states), batches * _CHUNKS, endpoint=False).astype(np.int64)
+
+
 class _Learner:
     def __init__(self, net: NeuralNet, schedule: Schedule) -> None:
         self.schedule, self.stride, self.context = schedule, net.stride, context_frames(net)
@@ -106,7 +111,7 @@ class _Learner:
         # The lesson is a ring, so that chunks need not fit between its ends.
         sequences = Sequences(np.resize(lesson.states, len(lesson.states) + length + 1), bigram)
         batches = -(-len(lesson.states) // (_CHUNKS * length))
-        spread = np.linspace(0, len(lesson.states), batches * _CHUNKS, endpoint=False).astype(int)
+        spread = _even_starts(lesson, batches)
         moved = [rng.permutation(spread + rng.integers(length)) for _ in range(_PASSES)]
         all_starts = np.reshape(moved, (-1, _CHUNKS)) % len(lesson.states)
 
@@ -122,7 +127,7 @@ class _Learner:
     def hidden_sample(self, lesson: Lesson) -> Tensor:
         """What the states see, in steps from all over the lesson."""
         batches = min(len(lesson.states) // (_CHUNKS * _CHUNK_FRAMES) + 1, _MOST_BACKGROUND_BATCHES)
-        starts = np.linspace(0, len(lesson.states), batches * _CHUNKS, endpoint=False).astype(int)
+        starts = _even_starts(lesson, batches)
         with torch.no_grad():
             parts = [
                 self.module.hidden(self._chunks(lesson, s)[0]) for s in np.split(starts, batches)

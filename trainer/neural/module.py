@@ -49,7 +49,7 @@ class Module(nn.Module):
     def __init__(self, net: NeuralNet) -> None:
         super().__init__()
         self.net, self.rounds_weights = net, False
-        hidden, scores = net.layers[:-1], net.scores_of(np.arange(net.state_count), False)
+        hidden, scores = net.layers[:-1], net.state_scores
         layers = [*hidden, Layer(scores.weights / SCORE_SCALE, scores.biases / SCORE_SCALE)]
         self.weights = nn.ParameterList(torch.tensor(a.weights).float() for a in layers)
         self.biases = nn.ParameterList(torch.tensor(a.biases).float() for a in layers)
